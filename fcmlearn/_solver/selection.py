@@ -31,6 +31,7 @@ def select_best_run(problem: Problem) -> tuple[Run, int]:
     """Return the best run at the first m that loses no cluster, and its lost cluster count."""
     options, data = problem.options, problem.data
     is_large = (data.n >= LARGE_ROW_COUNT or checks.is_lazy(data.X)) and not data.one_block
+    search, rows = (run_coreset_search, problem.sample) if is_large else (run_search, data)
     failures: list[tuple[Run, int]] = []
     with data.limit_blas(), closing(problem.reporter):
         for m in problem.fuzzifiers:
@@ -39,39 +40,36 @@ def select_best_run(problem: Problem) -> tuple[Run, int]:
             clusters = prepare_clusters(problem, m)
             if options.is_textbook or not checks.is_auto(options.n_init):
                 run = run_restarts(problem, clusters)
-            elif is_large:
-                run = run_coreset_search(problem, clusters)
             else:
-                run = run_search(problem, clusters)
+                run = search(problem, clusters, build_coreset(data, problem.sample, problem.rng))
             lost_count = count_lost_clusters(data, _get_sample(problem), run)
+            lost_count = lost_count or int(_needs_revision(problem.clusters, run, rows))
             if lost_count == 0:
                 return run, 0
             failures.append((run, lost_count))
     return failures[0]
 
 
-def run_search(problem: Problem, clusters: Clusters) -> Run:
+def run_search(problem: Problem, clusters: Clusters, coreset: Data) -> Run:
     """Run from k-means++, and once more from better centroids if a search finds them."""
-    data, coreset = problem.data, build_coreset(problem.data, problem.sample, problem.rng)
     initial = clusters.replace(V=kmeans_plus_plus(coreset, problem.rng, clusters.reach))
     problem.reporter.is_searching = True
-    run = run_once(problem, data, initial)
-    best = find_best_clusters(problem, data, clusters, run)
+    run = run_once(problem, problem.data, initial)
+    best = find_best_clusters(problem, problem.data, clusters, run)
     if best is not run.clusters:
-        run = run_once(problem, data, best)
+        run = run_once(problem, problem.data, best)
     problem.reporter.print_history(run.history)
     return run
 
 
-def run_coreset_search(problem: Problem, clusters: Clusters) -> Run:
+def run_coreset_search(problem: Problem, clusters: Clusters, coreset: Data) -> Run:
     """Search on a weighted sample, the coreset, so that only the last run reads all rows."""
-    data, coreset = problem.data, build_coreset(problem.data, problem.sample, problem.rng)
     initial = clusters.replace(V=kmeans_plus_plus(coreset, problem.rng, clusters.reach))
     problem.reporter.is_searching = True
     first = run_coarsely(problem, coreset, initial)
     best = find_best_clusters(problem, coreset, clusters, first)
     problem.reporter.is_searching = False
-    return run_once(problem, data, best, coreset)
+    return run_once(problem, problem.data, best, coreset)
 
 
 def run_restarts(problem: Problem, clusters: Clusters) -> Run:
@@ -108,6 +106,11 @@ def find_best_clusters(problem: Problem, rows: Data, clusters: Clusters, best: R
     if rows.c > 1 and not clusters.one_block and not find_per_cluster_arrays(best.clusters):
         best = relocate_centroids(rows, best, problem.rng, problem.reporter)
     return problem.clusters._revise(best.clusters, rows.X, rows.weights)
+
+
+def _needs_revision(variant: Clusters, run: Run, rows: Data) -> bool:
+    """Whether `variant` would replace this result, as when a centroid has left a small cluster."""
+    return run.converged and variant._revise(run.clusters, rows.X, rows.weights) is not run.clusters
 
 
 def _create_monitor(problem: Problem, stopping: Options) -> ConvergenceMonitor:

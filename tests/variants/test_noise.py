@@ -94,17 +94,65 @@ def test_estimate_cell_radius_keeps_outlier_among_ratings_as_noise(make_blobs, f
     assert labels[-1] == -1 and (labels == -1).mean() < 0.01
 
 
+def make_unequal_blobs(sizes, d=2, seed=0):
+    """Return unit blobs that are 8 apart, and their centres in the order of a result's."""
+    centres = np.pad([(0, 0), (4, 7), (8, 0)], [(0, 0), (0, d - 2)]) if d > 1 else [[0], [8], [16]]
+    noise = np.random.default_rng(seed).normal(size=(sum(sizes), d))
+    return np.repeat(centres, sizes, axis=0) + noise, centres
+
+
 @each_robust_method
 @pytest.mark.parametrize("outlier_count", [0, 20])
 @pytest.mark.parametrize("seed", range(3))
 def test_small_clusters_beside_large_one_are_not_noise(fit, outlier_count, seed):
-    rng, centres = np.random.default_rng(seed), np.array([(0, 0), (4, 7), (8, 0)])
-    blobs = np.repeat(centres, [800, 60, 60], axis=0) + rng.normal(size=(920, 2))
+    (blobs, centres), rng = (
+        make_unequal_blobs([800, 60, 60], seed=seed),
+        np.random.default_rng(seed),
+    )
     angles = rng.uniform(0, 2 * np.pi, outlier_count)
     outliers = rng.uniform(20, 60, outlier_count) * [np.cos(angles), np.sin(angles)]
     result = fit(np.vstack([blobs, outliers.T]), 3)
     assert_allclose(result.centroids, centres, atol=0.6)
     assert (result.labels[:920] == -1).mean() < 0.02 and (result.labels[920:] == -1).all()
+
+
+@each_robust_method
+@pytest.mark.parametrize("d", [1, 2, 5])
+@pytest.mark.parametrize("sizes", [(2000, 40, 80), (500, 300, 30), (20_000, 600, 400)], ids=str)
+def test_small_clusters_get_centroids_at_any_size_ratio(fit, sizes, d):
+    X, _ = make_unequal_blobs(sizes, d)
+    is_correct = fit(X, 3).labels == np.repeat([0, 1, 2], sizes)
+    assert min(part.mean() for part in np.split(is_correct, np.cumsum(sizes)[:2])) > 0.9
+
+
+@pytest.mark.parametrize("d", [1, 2])
+@pytest.mark.parametrize("sizes", [(800, 60, 60), (20_000, 600, 400)], ids=str)
+def test_small_clusters_of_integers_get_centroids(sizes, d):
+    X, centres = make_unequal_blobs(sizes, d)
+    assert_allclose(noise_clustering(X.round(), 3).centroids, centres, atol=0.6)
+
+
+def test_noise_clustering_lowers_m_or_warns_if_centroid_leaves_small_cluster():
+    X, centres = make_unequal_blobs([5000, 50, 50])
+    result = noise_clustering(X, 3)
+    assert result.m < 2
+    assert_allclose(result.centroids, centres, atol=0.6)
+    with pytest.warns(fl.CollapseWarning, match="small cluster may be noise"):
+        assert noise_clustering(X, 3, m=2).merged
+
+
+@pytest.mark.parametrize("size", [150, 4000])
+def test_group_of_outliers_takes_no_centroid_from_two_close_clusters(make_blobs, size):
+    centres = [(0, 0), (4, 0), (8, 10)]
+    result = noise_clustering(make_blobs([*centres, (-12, -12)], sizes=[size] * 3 + [25]).X, 3)
+    assert_allclose(result.centroids, centres, atol=0.4)
+    assert (result.labels[-25:] == -1).all()
+
+
+@pytest.mark.parametrize("c", [2, 4])
+def test_noise_clustering_keeps_m_if_c_is_not_number_of_blobs(c):
+    result = noise_clustering(make_unequal_blobs([300, 300, 300])[0], c)
+    assert result.m == 2 and not result.merged
 
 
 def test_noise_clustering_with_given_delta_has_lowest_objective(make_blobs):
