@@ -119,9 +119,8 @@ def as_numbers(values: Any, name: str, first_row: int = 0, allow_nan: bool = Fal
 
 
 def _is_number(item: Any) -> bool:
-    return hasattr(item, "__float__") and not isinstance(
-        item, str | bytes | np.complexfloating | np.datetime64 | np.timedelta64
-    )
+    not_real = str | bytes | np.complexfloating | np.datetime64 | np.timedelta64
+    return hasattr(item, "__float__") and not isinstance(item, not_real)
 
 
 def as_points(X: Any, name: str = "X", allow_nan: bool = False) -> Array:

@@ -67,6 +67,15 @@ def compute_ranges(data: Data) -> tuple[Array, Array]:
     return np.fmin.reduce(minima), np.fmax.reduce(maxima)
 
 
+def fit_scaling(data: Data, clusters: Clusters, standardise: bool) -> Scaling:
+    """Return the scaling from the input to the units in which `clusters` is fitted."""
+    if standardise:
+        return fit_standard_scaling(data)
+    if clusters.powers_of_length is None:  # the variant's parameters cannot be rescaled
+        return Scaling(np.zeros(data.d))
+    return fit_exact_scaling(data)
+
+
 def fit_exact_scaling(data: Data) -> Scaling:
     """Return a scaling with no rounding error, after which d² cannot overflow or underflow."""
     low, high = compute_ranges(data)

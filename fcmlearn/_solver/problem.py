@@ -10,12 +10,7 @@ from fcmlearn._data.blocks import Data
 from fcmlearn._data.columns import Schema, get_recorded_scaling
 from fcmlearn._data.deduplication import deduplicate_rows
 from fcmlearn._data.sampling import draw_sample, find_distinct_rows
-from fcmlearn._data.scaling import (
-    Scaling,
-    fit_exact_scaling,
-    fit_standard_scaling,
-    rescale_parameters,
-)
+from fcmlearn._data.scaling import fit_scaling, rescale_parameters
 from fcmlearn._data.validation import as_data
 from fcmlearn._solver.collapse import FALLBACK_FUZZIFIERS
 from fcmlearn._solver.minkowski import Minkowski
@@ -55,7 +50,7 @@ def validate_problem(
     # Steps and initial memberships need one row for each row of X.
     if not keep_all_rows and options.init_memberships is None and options.init == "k-means++":
         data = deduplicate_rows(data)
-    scaling = _fit_scaling(data, clusters, options)
+    scaling = fit_scaling(data, clusters, options.standardise)
     if (transformed := scaling.transform(data.X)) is not data.X:
         data = data.replace_rows(transformed, data.explicit_weights)
     sample = draw_sample(data)
@@ -66,9 +61,8 @@ def validate_problem(
         which = "" if options.weights is None else " with a positive weight"
         raise ValueError(f"c = {c} is more than the {len(V)} distinct rows{which}. Lower c.")
     if options.init_centroids is not None:
-        V = schema.match_columns(
-            options.init_centroids, scaling.inverse_transform(V), "init_centroids"
-        )
+        data_rows = scaling.inverse_transform(V)
+        V = schema.match_columns(options.init_centroids, data_rows, "init_centroids")
         V = checks.as_points(V, "init_centroids")
         checks.require_shape(V, (data.c, data.d), "init_centroids", "a row for each cluster")
         V = scaling.transform_clipped(V)
@@ -136,11 +130,3 @@ def _find_empty_rows(data: Data, names: list[str] | None) -> Any:
         column = (names or range(data.d))[is_empty_column.argmax()]
         raise ValueError(f"Column {column!r} of X has no values at all. Remove it.")
     return np.flatnonzero(is_missing.all(axis=1))
-
-
-def _fit_scaling(data: Data, clusters: Clusters, options: Options) -> Scaling:
-    if options.standardise:
-        return fit_standard_scaling(data)
-    if clusters.powers_of_length is None:  # the variant's parameters cannot be rescaled
-        return Scaling(np.zeros(data.d))
-    return fit_exact_scaling(data)

@@ -30,9 +30,7 @@ def validate_method_names(variant: type[Clusters]) -> None:
         ]
         matches = difflib.get_close_matches(name.lower(), inherited, cutoff=0.75)
         if name in methods and not matches:
-            matches = [
-                hook for hook in inherited if _has_same_parameters(methods[name], HOOKS[hook])
-            ]
+            matches = [key for key in inherited if _has_same_parameters(methods[name], HOOKS[key])]
         if matches and not name.startswith("_"):
             raise TypeError(
                 f"{variant.__name__}.{name} is never used, and does not override {matches[0]}. "

@@ -3,7 +3,6 @@
 import functools
 import re
 from collections import Counter
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,8 @@ import pandas as pd
 from fcmlearn.errors import InputError
 
 MAX_BYTES, MAX_CELLS, MAX_COLUMNS = 500_000_000, 100_000_000, 30_000
-MISSING = {"", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "?", "-", "--", "–", "—", "."}
+# In upper case. pandas matches exactly, so the usual spellings of NaN are listed too.
+MISSING = {*"?-–—.", "", "--", "NA", "N/A", "N.A.", "#N/A", "NAN", "NaN", "nan", "NULL", "NONE"}
 CURRENCY = "[A-Z]{0,2}[$¢-¥֏؋৳฿៛₠-⃀]"
 # After an integer, any other suffix may be part of a label, as in 3B or 2nd.
 KNOWN_UNIT = re.compile(
@@ -25,13 +25,13 @@ NUMBER_PATTERNS = {
     decimal: re.compile(
         rf"([-+]?)({PREFIX}) ?"
         rf"([-+]?(?=[{decimal}]?\d)(?:[1-9]\d{{0,2}}{lakhs}(?:[{thousands}'’\s]\d{{3}})+|\d*))"
-        rf"(?:[{decimal}](\d*)(-?))?([eE][-+]?\d+|)\s?({SUFFIX})"
+        rf"(?:[{decimal}](\d*)(-?))?([eE][-+]?\d+|)[^\S\t]?({SUFFIX})"
     )
     for decimal, thousands, lakhs in [(".", ",", r"(?:,\d\d)*"), (",", ".", ""), (".,", "", "")]
 }
 TO_ASCII = str.maketrans("．＋－−–％￥", ".+---%¥")
-BARE_NUMBER = r" *(?!0\d|\d{16})-?[\d.,]+(?:[eE][-+]?\d+)?"  # not 007, +44, $5 or 18 digits
-FORMULA = re.compile(r"[=@\t\r]|[-+](?![-\d\s().,/]*$)")  # not -1.5, nor a phone number
+NUMERAL = r" *(?!0\d|\d{16})-?[\d.,]+(?:[eE][-+]?\d+)?"  # not 007, +44, $5 or 18 digits
+FORMULA = re.compile(r"'*([=@\t\r]|[-+](?![-\d\s().,/]*$))")  # not -1.5, nor a phone number
 
 
 def check_size(byte_count: int = 0, cell_count: int = 0, column_count: int = 0) -> None:
@@ -40,19 +40,17 @@ def check_size(byte_count: int = 0, cell_count: int = 0, column_count: int = 0) 
         raise InputError(f"The table exceeds a limit ({limits}). Split it, or use pandas or Dask")
 
 
-@functools.lru_cache(2**14)  # the cells of a column often repeat
+@functools.lru_cache(2**16)  # cells repeat, and layout detection tests each many times
 def parse_number(cell: str, decimal: str) -> tuple[float, str]:
     """Return the cell's value, or NaN, and its unit or currency."""
     match = NUMBER_PATTERNS[decimal].fullmatch(cell.translate(TO_ASCII).strip())
     if not match:
         return np.nan, ""
     sign, prefix, integer, fraction, trailing_minus, exponent, suffix = match.groups("")
-    digits = re.sub(r"\D", "", integer)
-    value = float(f"0{digits}.{fraction}{exponent}")
+    value = float("0" + re.sub(r"\D", "", integer) + f".{fraction}{exponent}")
     return -value if "-" in sign + integer + trailing_minus else value, prefix + suffix
 
 
-@functools.lru_cache(2**16)  # layout detection tests the same cells many times
 def is_number(cell: str, marks: str = ".,") -> bool:
     """Whether the cell is a number with one of these decimal marks, and not a label such as 3B."""
     parsed = (parse_number(cell, mark) for mark in marks)
@@ -60,7 +58,7 @@ def is_number(cell: str, marks: str = ".,") -> bool:
 
 
 def is_missing(cell: str) -> bool:
-    return cell.strip().lower() in MISSING
+    return cell.strip().upper() in MISSING
 
 
 def is_text(cell: Any) -> bool:
@@ -69,8 +67,7 @@ def is_text(cell: Any) -> bool:
 
 def is_formula(cell: str) -> bool:
     """Whether a spreadsheet would evaluate the cell once its leading apostrophes are removed."""
-    cell = cell.lstrip("'")
-    return bool(FORMULA.match(cell)) and not is_number(cell)
+    return bool(FORMULA.match(cell)) and not is_number(cell.lstrip("'"))
 
 
 def escape_formula(cell: Any) -> Any:
@@ -93,8 +90,7 @@ def detect_decimal(sample: np.ndarray, sep: str | None) -> str:
     """Return the decimal mark that most cells need. A cell such as 1,234 is valid with both."""
     cells = [cell for cell in sample.flat if "." in cell or "," in cell]
     point_lead = sum(is_number(cell, ".") - is_number(cell, ",") for cell in cells)
-    uses_comma = point_lead < 0 or (point_lead == 0 and sep == ";")
-    decimal, thousands = ",." if uses_comma else ".,"
+    decimal, thousands = ",." if point_lead < 0 or (point_lead == 0 and sep == ";") else ".,"
     is_grouping_certain = decimal == "." or re.search(r"\.\d{3}[.,]", " ".join(cells))
     for column in sample.T:
         grouped = [c for c in column if thousands in c and is_number(c, ".") and is_number(c, ",")]
@@ -127,12 +123,10 @@ def parse_column(column: pd.Series, decimal: str) -> pd.Series:
     """Return a column as floats, with NaN for every cell that is not a finite number."""
     if column.dtype != object:
         return pd.Series(np.where(np.isinf(column.values), np.nan, column), column.index, float)
-    plain = column.mask(column.isin(["", "NA"]), "nan")
-    if decimal != ".":
-        plain = plain.str.translate(str.maketrans(".,", ",."))
-    with suppress(ValueError):
-        if "_" not in "".join(plain.tolist()):  # float() would accept 1_0
-            return plain.astype(float).where(np.isfinite)  # much faster than parse_number
+    plain = column if decimal == "." else column.str.translate(str.maketrans(".,", ",."))
+    numbers = pd.to_numeric(plain, errors="coerce")  # much faster than parse_number
+    if all(map(is_missing, column[numbers.isna()])):
+        return numbers.astype(float).where(np.isfinite)
     parsed = pd.DataFrame([parse_number(cell, decimal) for cell in column], column.index)
     # 12% beside 0.12, or 5 kg beside 5 g, is not one scale: only the commonest unit is valid.
     commonest_unit = parsed.dropna()[1].mode()[:1]

@@ -5,12 +5,13 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import dropwhile, islice
+from statistics import mode
 
 import chardet
 import pandas as pd
 
 from fcmlearn.errors import InputError
-from fcmlearn.tables.cells import BARE_NUMBER, check_size, is_number, is_text, unescape_formula
+from fcmlearn.tables.cells import MISSING, NUMERAL, check_size, is_number, is_text, unescape_formula
 
 # With more candidates, a few accented letters among numbers are often misdetected.
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030"]
@@ -64,12 +65,14 @@ class DelimitedText:
         `as_typed`.
         """
         sample = (pair for n, row in self.head.items() if n >= start for pair in enumerate(row))
-        text_columns = {j for j, cell in sample if cell and not re.fullmatch(BARE_NUMBER, cell)}
+        text_columns = {j for j, x in sample if x not in MISSING and not re.fullmatch(NUMERAL, x)}
         dtypes = dict.fromkeys(range(self.width) if as_typed else text_columns, object)
+        # The last column keeps a marker such as NA, which tells its row from an empty or short one.
+        markers = dict.fromkeys(range(self.width - 1) - dtypes.keys(), MISSING)
         file, options = _open_text(self.text, self.sep)
         list(islice(csv.reader(file, **options), start - 1))  # skiprows miscounts at a lone \r
         options |= {"names": range(self.width), "skip_blank_lines": False, "low_memory": False}
-        options |= {"keep_default_na": False, "na_values": [""]}
+        options |= {"keep_default_na": False, "na_values": {self.width - 1: [""]} | markers}
         cells = pd.read_csv(file, dtype=dtypes, decimal=decimal, **options)
         for j in cells.select_dtypes(exclude="number"):
             strings = map(str, cells[j].fillna("").tolist())
@@ -102,22 +105,22 @@ def _reject_joined_rows(text: str, sep: str) -> None:
             raise InputError(f"A quotation mark in row {number} joins several lines. {remedy}")
 
 
-def _detect_separator(lines: list[str]) -> str:
-    """Return one that isolates numbers in most lines, fits the header and leaves the least text."""
-    counts, scores = {}, {}
-    for sep in "\t;|, " + NO_SEPARATOR:
-        reader = _split_rows("\n".join(lines), sep)
-        rows = [row if len(row) > 1 or sep == NO_SEPARATOR else [] for row in reader]
-        data = [i for i, row in enumerate(rows) if any(map(is_number, row))]
-        first = next((i for i in data if len(rows[i]) == len(rows[data[len(data) // 2]])), 0)
-        fits_header = first > 0 and len(rows[first - 1]) == len(rows[first])
-        if fits_header and sep in (" ", NO_SEPARATOR):
-            fits_header = "," not in lines[first - 1] and ", " not in lines[first]
-        is_ragged = len({len(rows[i]) for i in data if i >= first}) > 1  # as with doubled tabs
-        text_count = sum(map(is_text, rows[data[-1]] if data else []))
-        counts[sep], scores[sep] = len(data), (fits_header, not is_ragged, -text_count)
-    sep = max(counts, key=lambda sep: (counts[sep] > max(counts.values()) / 2, scores[sep]))
+def _score_separator(lines: list[str], sep: str) -> tuple:
+    """Return the evidence for `sep`, strongest first, or none unless most lines have a number."""
+    rows = list(_split_rows("\n".join(lines), sep))
+    data = [row for row in rows if any(map(is_number, row)) and (row[1:] or sep == NO_SEPARATOR)]
+    if len(data) <= sum(bool(re.search(r"\d", line)) for line in lines) / 2:
+        return ()
+    width, text_count = mode(map(len, reversed(data))), sum(map(is_text, data[-1]))
+    above = rows[: next(rows.index(row) for row in data if len(row) == width)] or [[]]
+    # A comma in the header shows that those in the numbers are separators.
+    fits_header = len(above[-1]) == width and (sep in "\t;|," or "," not in "".join(above[-1]))
+    return sep in ";|" and not text_count, fits_header, max(map(len, data)) == width, -text_count
 
+
+def _detect_separator(lines: list[str]) -> str:
+    """Return the separator with the best score, or raise if commas may be decimal marks."""
+    sep = max("\t;|, " + NO_SEPARATOR, key=lambda sep: _score_separator(lines, sep))
     body = list(dropwhile(lambda line: not COMMA_NUMBERS.fullmatch(line), lines))
     header = "".join(lines[: -len(body)][-1:])
     example = next((line.strip() for line in body if "," in line), "")

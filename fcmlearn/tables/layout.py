@@ -30,9 +30,8 @@ def build_cells(source: Source, as_typed: bool = False) -> tuple[pd.DataFrame, l
     is_filled = ~cells.apply(flag_blanks)
     is_filled = is_filled[(cells[0] != "#") | is_filled.iloc[:, 1:].any(axis=1)]  # no comments
     if (is_too_long := is_filled.iloc[:, len(names) :].any(axis=1)).any():
-        cause = f"Row {is_too_long.idxmax()} has more cells than the table's {len(names)} columns."
         remedy = "Look for a stray separator, a decimal comma or a second table, or pass header=."
-        raise InputError(f"{cause} {remedy}")
+        raise InputError(f"Row {is_too_long.idxmax()} has more cells than the table. {remedy}")
     while not names[-1] and not is_filled[len(names) - 1].any():  # after a trailing separator
         names = names[:-1]
     source.names, is_empty = names, ~is_filled.any(axis=1)
@@ -47,30 +46,29 @@ def _name_columns(names: list[str]) -> list[str]:
 
 def _find_header(rows: dict, head: pd.DataFrame, source: Source) -> tuple[list[str], int]:
     """Return the header's cells (empty strings if there is none) and the first data row."""
-    header, has_spaces = source.header, source.sep == " "
     widths = [len(row) for row in rows.values() if any(map(is_number, row))]
     if not widths:
         raise InputError("The file is empty or has no numbers between plain commas, ; | or spaces.")
-    width = mode(reversed(widths))
+    width, has_spaces = mode(reversed(widths)), source.sep == " "
     grid = head.loc[:, : width - 1]
     X = grid.map(lambda cell: parse_number(cell, ".,")[0])
     has_number, has_text = grid.map(is_number), grid.map(is_text)
     # A few numbers in titles or notes do not make a column numeric.
-    text_counts = has_text[has_number.any(axis=1)].sum()
-    is_numeric = has_number.sum() >= text_counts.clip(lower=len(widths) / (width + 1))
+    is_numeric = has_number.sum() > has_number.sum().max() / 2
     number_counts = (has_number & is_numeric).sum(axis=1)
-    has_names = (has_text & is_numeric).any(axis=1)
     first_full = number_counts.idxmax()
 
     # R and a printed DataFrame give no name to the first column, which labels the rows.
     has_index = not is_numeric[0] or (X.loc[first_full:, 0].diff().dropna() == 1).all()
     if has_index and mode(grid.loc[first_full:, width - 1] != ""):  # not a trailing separator
-        rows = {n: ["", *row] if len(row) == width - 1 else row for n, row in rows.items()}
+        rows = {n: ["", *row] if 1 < len(row) == width - 1 else row for n, row in rows.items()}
 
-    is_named = grid.loc[: first_full - 1, is_numeric & (grid.columns >= is_numeric[1:].any())] != ""
-    is_header = (is_named.mean(axis=1) > 0.5) & has_names & (number_counts == 0)
-    candidates = [n for n in grid.index[is_header] if not has_spaces or len(rows[n]) == width]
-    if header is None and candidates:
+    # A title has one cell or, with spaces, another number of words than the table has columns.
+    is_misfit = [len(row) != width if has_spaces else not any(row[1:]) for row in rows.values()]
+    is_heading = has_text.any(axis=1) & (number_counts == 0)
+    is_title, has_names = is_heading & np.array(is_misfit), (has_text & is_numeric).any(axis=1)
+    is_header = is_heading & has_names & (~is_title | all(is_misfit)) & (grid.index < first_full)
+    if (header := source.header) is None and (candidates := list(grid.index[is_header])):
         # Prefer the fullest row, then one below an empty row, then the first, as units may follow.
         # With one column or with spaces, any title can pass for a header, so there prefer the last.
         ordered = candidates[::-1] if has_spaces or width == 1 else candidates
@@ -83,11 +81,8 @@ def _find_header(rows: dict, head: pd.DataFrame, source: Source) -> tuple[list[s
             raise InputError(f"header={header} is not a row above the data. Rows count from 1.")
         return list(rows[header]), header + 1
 
-    is_misfit = np.array([len(row) != width for row in rows.values()])
-    has_title_shape = is_misfit if has_spaces else (grid != "").sum(axis=1) == 1
-    is_title = has_title_shape & has_text.any(axis=1) & (number_counts == 0)
     start = is_title.idxmin()
-    if header is None and (has_names[start] or is_axis(X.loc[start:].to_numpy(), 3)):
+    if header is None and (has_names[start] or is_axis(X.loc[start:].to_numpy(), 4)):
         question = f"Row {start}, {list(rows[start])[:15]}, may be column names or data."
         raise InputError(f"{question} Pass header={start} for names, or header=False for data.")
     if header is None:
@@ -95,11 +90,10 @@ def _find_header(rows: dict, head: pd.DataFrame, source: Source) -> tuple[list[s
     return [""] * width, start
 
 
-def is_axis(X: Array, min_width: int = 5) -> bool:
-    """Whether the first row of X resembles years, times or wavelengths, unlike the other rows.
+def is_axis(X: Array, min_width: int = 6) -> bool:
+    """Whether the first row of X has a pattern of years, times or wavelengths that few rows share.
 
-    Short rows often rise by chance, so even steps count only from `min_width` columns, and
-    uneven steps from two more.
+    A short row often rises by chance, so below `min_width` columns that alone is no pattern.
     """
     X = X[:1000, np.isfinite(X[0])]
     X = X[np.isfinite(X).all(axis=1)]
@@ -107,14 +101,11 @@ def is_axis(X: Array, min_width: int = 5) -> bool:
         return False
     steps, is_integer = np.diff(X), (X % 1 == 0).all(axis=1)
     is_rising = (steps >= 0).all(axis=1) & steps.any(axis=1) & ((X.shape[1] > 2) | (X[:, 0] == 0))
-    is_years = is_integer & (abs(X - 2000) <= 100).all(axis=1) & steps.all(axis=1)
-    is_even = is_rising & (np.ptp(steps, axis=1) == 0) & (X.shape[1] >= min_width)
-    is_long = (steps > 0).all(axis=1) & (X.shape[1] + is_integer >= min_width + 2)
-    is_rounder = is_rising & is_integer & (len(X) > 2 and is_integer[1:].mean() < 0.2)
-    is_far = abs(X[0] - np.median(X[1:], axis=0)) > 3 * np.ptp(X[1:], axis=0)
-    is_outlier = is_rising[0] and len(X) > 4 and is_far.mean() > 0.5
-    patterns = is_years, is_even, is_long, is_rounder
-    return is_outlier or any(pattern[0] and pattern[1:].mean() < 0.4 for pattern in patterns)
+    patterns = [is_integer & (abs(X - 2000) <= 100).all(axis=1) & steps.all(axis=1)]
+    if is_rising[0]:
+        is_even, is_above = np.ptp(steps, axis=1) == 0, X[:, 0] > X[1:].max()
+        patterns += [is_integer, is_even, is_above, is_rising & (X.shape[1] >= min_width)]
+    return any(pattern[0] and pattern[1:].mean() < 1 / 5 for pattern in patterns)
 
 
 def deduplicate_names(names: list[str]) -> list[str]:

@@ -11,7 +11,7 @@ import pandas as pd
 from fcmlearn.checks import format_items, validate_choice
 from fcmlearn.errors import InputError
 from fcmlearn.tables import ambiguities
-from fcmlearn.tables.cells import flag_blanks, is_text_column, parse_column
+from fcmlearn.tables.cells import flag_blanks, is_missing, is_text_column, parse_column
 from fcmlearn.tables.files import Source
 from fcmlearn.tables.layout import build_cells
 from fcmlearn.tables.table import Table
@@ -113,9 +113,8 @@ def read_table(
     questions = second_table or row_questions | questions  # a second table distorts other checks
     ambiguities.raise_questions(questions, skip_rows + leave_out, include)
     ambiguities.check_missing_codes(candidates.drop(summary_rows), codes, include)
-    for reason, skipped in {"totals or means": summary_rows, "asked": skip_rows}.items():
-        if skipped:
-            source.notes.append(f"skipped as {reason}: row {format_items(skipped)}")
+    if summary_rows:
+        source.notes.append(f"skipped as totals or means: row {format_items(summary_rows)}")
     X = _handle_missing(X.drop(summary_rows), cells, missing, source.notes)
 
     texts = [cells.loc[X.index, name] for name in set_aside if set_aside[name] == "text"]
@@ -149,7 +148,6 @@ def _select_features(
 ) -> tuple[pd.DataFrame, dict[str, str], dict[str, list]]:
     """Return the features, the reason why each other column is set aside, and any questions."""
     features, set_aside, questions = {}, {}, {}
-    is_beyond_gap = False
     titles = source.names if any(source.names) else list(rows)
     for title, (name, column) in zip(titles, rows.items(), strict=True):
         if name in leave_out:
@@ -158,7 +156,6 @@ def _select_features(
             features[name] = parse_column(column, source.decimal)
         elif features and not title and flag_blanks(column).mean() > 0.5:
             set_aside[name] = NOTES
-            is_beyond_gap |= flag_blanks(column).all()
         elif name in source.nominal_columns or is_text_column(column, source.decimal):
             set_aside[name] = "empty" if flag_blanks(column).all() else "text"
         elif chosen is not None:
@@ -172,7 +169,7 @@ def _select_features(
             features[name] = values
             if content and len(titles) > 1:
                 questions[f"Column {name!r} may hold {content}."] = [name]
-            elif is_beyond_gap:
+            elif NOTES in set_aside.values():
                 questions[f"Column {name!r} may belong to a second table."] = [name]
     if not features:
         raise InputError(f"No column holds measurements: {set_aside}. Pass columns= at least one.")
@@ -197,8 +194,8 @@ def _handle_missing(X: pd.DataFrame, cells: pd.DataFrame, mode: str, notes: list
         return X[~is_empty]
     lines = [f"A number is missing or mistyped in {count}, most often in {is_nan.sum().idxmax()}:"]
     for row in rows[:10]:
-        typed = cells.loc[row, X.columns[is_nan.loc[row]]].astype(object).fillna("")
-        invalid = [f"{name} is {str(cell)[:40]!r}" for name, cell in typed.items()]
+        typed = cells.loc[row, X.columns[is_nan.loc[row]]].map(str).items()
+        invalid = [f"{name} is {'missing' if is_missing(x) else repr(x[:40])}" for name, x in typed]
         lines.append(f"  row {row}: {format_items(invalid, 2)}")
     lines.append("A row needs all its cells; a column, one unit and one decimal mark (decimal=).")
     lines.append("Correct the file, or pass missing='drop', missing='keep' or leave_out=.")

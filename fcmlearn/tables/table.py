@@ -14,7 +14,7 @@ import pandas as pd
 from fcmlearn.atomic import protect_other_data, protect_source, replace_atomically
 from fcmlearn.checks import format_items
 from fcmlearn.datasets import Dataset
-from fcmlearn.tables.cells import BARE_NUMBER, escape_formula, is_missing, parse_column
+from fcmlearn.tables.cells import NUMERAL, escape_formula, is_missing, parse_column
 from fcmlearn.tables.files import Source
 from fcmlearn.tables.layout import build_cells, deduplicate_names
 
@@ -117,7 +117,7 @@ class Table(Dataset):
             names = stored.loc[cells.index[0] - 2] if any(source.names) else names
             cells = stored.loc[cells.index - 1]
         elif file.suffix.lower() == ".xlsx":
-            is_bare = cells.apply(lambda column: column.astype(str).str.fullmatch(BARE_NUMBER))
+            is_bare = cells.apply(lambda column: column.astype(str).str.fullmatch(NUMERAL))
             numbers = cells.apply(self._convert_column)
             cells = cells.mask(is_bare & numbers.notna(), numbers.astype(object))
         cells = cells.set_axis(names, axis=1).reset_index(drop=True)

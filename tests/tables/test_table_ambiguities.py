@@ -75,7 +75,7 @@ def test_read_table_asks_about_column(read_text, get_answers, name, cells, conte
 @pytest.mark.parametrize(
     ("name", "cells"),
     [("year", 2000 + N), ("dose", N), ("depth", N + 0.5), ("lipid", 10 * N), ("NO", N % 7)]
-    + [("sales_to_date", 40_000.5 + 100 * SHUFFLED), ("price", 100_000 + 9973 * SHUFFLED)]
+    + [("sales_to_date", 15_000.5 + 4000 * SHUFFLED), ("price", 100_000 + 9973 * SHUFFLED)]
     + [("mark", [*N[1:] % 9 * 3 + 80, 99]), ("income", [*N[1:] % 7 * 10, 25_000])],
 )
 def test_read_table_keeps_measurement(read_text, name, cells):
@@ -251,3 +251,35 @@ def test_question_replaces_traceback_in_notebook(read_text):
 def test_read_table_asks_about_last_row_of_means_under_unknown_label(read_text):
     with pytest.raises(ValueError, match=r"Row 26 \(Mittelwert\) may summarise"):
         read_text(add_rows({24: format_row("Mittelwert", POINTS.mean())}))
+
+
+@pytest.mark.parametrize("label", ["Mean", "Total"])
+def test_read_table_skips_summary_after_each_set_of_replicates(read_text, label):
+    text = "replicate,a,b\n"
+    for _, group in POINTS.groupby(POINTS.index // 3):
+        text += group.set_axis(["first", "second", "third"]).to_csv(header=False)
+        text += format_row(label, group.mean() if label == "Mean" else group.sum())
+    assert_array_equal(read_text(text), POINTS)
+
+
+def test_read_table_finds_sums_of_signed_values(read_text, get_answers):
+    points = (POINTS - 5).round(1)
+    blocks = [pd.concat([part, part.sum().to_frame().T]) for part in (points[:12], points[12:])]
+    text = pd.concat(blocks).to_csv(index=False, float_format="%.1f")
+    yes, _ = get_answers(text, "Row 14 .* may summarise")
+    assert_array_equal(read_text(text, **yes), points)
+
+
+def test_read_table_skips_rounded_mean_near_zero(read_text):
+    points = (POINTS - POINTS.mean()).round(1)
+    text = points.add_prefix("s", axis=0).to_csv() + format_row("Mean", points.mean())
+    assert_array_equal(read_text(text), points)
+
+
+def test_read_table_does_not_take_last_row_for_mean_because_of_outlier(read_text):
+    X = np.vstack([[1000, 2000], *[POINTS] * 10])
+    assert_array_equal(read_text(pd.DataFrame(X, columns=["a", "b"]).to_csv(index=False)), X)
+
+
+def test_read_table_asks_about_sorted_measurement_named_id(get_answers):
+    get_answers(add_column("ID", np.repeat([12, 25, 50], 8)), "'ID' may hold identifiers")

@@ -10,6 +10,7 @@ from scipy.io import savemat
 
 import fcmlearn as fl
 from fcmlearn.tables import cells
+from fcmlearn.tables.layout import build_cells
 
 CLEAN = "length,mass,kind\n1.5,20,a\n2.25,1300.5,b\n-3,7,a\n4.5,8.25,b\n"
 X = [[1.5, 20], [2.25, 1300.5], [-3, 7], [4.5, 8.25]]
@@ -103,6 +104,11 @@ def test_read_table_no_header(read_text, sep, title):
         ("Year,,,2024\nn,a,,\n" + "A,1,,\nB,2,,\n" * 3, [[1], [2]] * 3),
         ("My data\nmass\n1.5\n2\n", [[1.5], [2]]),
         ("6,9 6,8 oak\n8,3 6,2 elm\n", [[6.9, 6.8], [8.3, 6.2]]),
+        ("Birds, by me\n\n7,88;5;2\n6,39;1;1\n", [[7.88, 5, 2], [6.39, 1, 1]]),
+        ("b\tname\n345,9\tash\n553,9\telm\n497\toak\n", [[345.9], [553.9], [497]]),
+        ("a,b,tags\n1,2,3;4\n5,3,1;2\n", [[1, 2], [5, 3]]),
+        (",score\n0,1.5\n1,2.5\n2,0.5\n", [[1.5], [2.5], [0.5]]),
+        ("My data\nelm,4.5\noak,3\n", [[4.5], [3]]),
         ("Plot 1\t2\t3\nPlot 2\t5\t4\n", [[2, 3], [5, 4]]),
         ("# a b\n# 2026, by me\n1.0 2.0\n1.2 2.1\n0.9 1.8\n", [[1, 2], [1.2, 2.1], [0.9, 1.8]]),
         ("1\n2\n3\n4\n5\n6\n", [[1], [2], [3], [4], [5], [6]]),
@@ -125,7 +131,7 @@ def test_read_table_small_table(read_text, text, expected):
 
 def test_read_table_total_above_footnote(read_text):
     table = read_text(
-        "name,a,b\nP,1,2\nQ,3,4\nR,2,2\nS,0,1\nTotal,6,9\nSource: me\n", missing="drop"
+        "name,a,b\nP,3,2\nQ,3,4\nR,2,2\nS,0,1\nTotal,8,9\nSource: me\n", missing="drop"
     )
     assert len(table) == 4 and "as totals or means: row 6" in repr(table)
 
@@ -220,13 +226,13 @@ def test_read_table_invalid_cell(read_text, cell, rows_before):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("a,b\n1,2\nNA,NA\n3,4\n", "row 3: a is 'NA', b is 'NA'"),
-        ("NA,NA\n1,2\n3,5\n", "row 1: column 1 is 'NA'"),
-        ("oak,NA,NA\nelm,1,2\nash,3,5\n", "row 1: column 2 is 'NA'"),
-        (",2\n1,2\n3,5\n", "row 1: column 1 is ''"),
+        ("a,b\n1,2\nNA,NA\n3,4\n", "row 3: a is missing, b is missing"),
+        ("NA,NA\n1,2\n3,5\n", "row 1: column 1 is missing"),
+        ("oak,NA,NA\nelm,1,2\nash,3,5\n", "row 1: column 2 is missing"),
+        (",2\n1,2\n3,5\n", "row 1: column 1 is missing"),
         ("name,height\nAnn,tall\nBob,1.8\nCy,1.7\n", "row 2: height is 'tall'"),
         ("Title\n\na,b\n1,2\n\n3,x\n4,5\n", "row 6: b is 'x'"),
-        ("a\tb\tc\n1\t\t3\n4\t5\t6\n7\t8\t9\n", "row 2: b is ''"),
+        ("a\tb\tc\n1\t\t3\n4\t5\t6\n7\t8\t9\n", "row 2: b is missing"),
         ("a b c\n1 2 3\n4 6\n7 8 9\n", "(?s)row 3: a is '4.*all its cells"),
         ("a;b;c\n1,5;2,5;0.5\n3,5;4,5;0.25\n", "one decimal mark"),
         ("a,b\n" + "0.5,\n" * 30 + "1,2\n", "30 of 31 rows, most often in b"),
@@ -234,15 +240,15 @@ def test_read_table_invalid_cell(read_text, cell, rows_before):
         (CLEAN + BODY * 300 + "1,2,3,4,5,6\n", "Row 1206 has more cells"),
         (CLEAN + BODY * 300 + '1,2,"c\n', "row 1206 is never closed"),
         ("a,b\n1,<0.1\n2,<0.1\n3,0.4\n", "row 2: b is '<0.1'"),
-        ("x,y\n1,5,2,5\n3,5,4,1\n", "Row 1, .* may be column names"),
+        ("x,y\n1,5,2,5\n3,5,4,1\n", "Row 2 has more cells.*decimal comma"),
         ("a,b\n" + "1.5,ND\n" * 9 + "2.5,0.4\n3.5,0.7\n", "row 2: b is 'ND'"),
         ("a,b\n1,(2.5)\n2,(3.5)\n4,1.5\n", "row 2: b is '.2.5.'"),
         ("1," * 40_000, "limit"),
-        ("oak,1.5,2\noak,1,2,3\nelm,4,6,5\n", "row 1: column 4 is ''"),
+        ("oak,1.5,2\noak,1,2,3\nelm,4,6,5\n", "row 1: column 4 is missing"),
         ('tree,a,b\noak,1,2\n",3,4\n",5,6\nelm,7,8\n', "quotation mark in row 3 joins"),
         ("长，宽\n1，2\n3，5\n", "plain commas"),
-        ("score\n1.5\n\n2\n\n3\n\n", "(?s)2 of 5 rows.*row 3: score is ''.*row 5"),
-        ("score\n1.5\n#N/A\n2\n", "row 3: score is '#N/A'"),
+        ("score\n1.5\n\n2\n\n3\n\n", "(?s)2 of 5 rows.*row 3: score is missing.*row 5"),
+        ("score\n1.5\n#N/A\n2\n", "row 3: score is missing"),
         ("a,b\n1,5 kg\n2,500 g\n3,2 kg\n", "row 3: b is '500 g'"),
         ("", "empty"),
         ("a,b\n", "no numbers"),
@@ -253,6 +259,13 @@ def test_read_table_invalid_cell(read_text, cell, rows_before):
 def test_read_table_error_message(read_text, text, message):
     with pytest.raises(ValueError, match=message):
         read_text(text)
+
+
+@pytest.mark.parametrize("marker", ["NA", "nan", "NaN", "?"])
+def test_build_cells_stores_column_with_missing_values_as_numbers(read_text, marker):
+    table = read_text(f"a,region,b\n1.5,NA,2\n{marker},EU,3\n2.5,NA,7\n", missing="drop")
+    assert build_cells(table._source)[0]["a"].dtype == float  # strings take seven times the memory
+    assert table.labels.tolist() == ["NA", "NA"] and table.X.tolist() == [[1.5, 2], [2.5, 7]]
 
 
 def test_read_table_keeps_missing_values(read_text):
@@ -339,14 +352,14 @@ def test_read_table_sheet_width(write_workbook):
 
 def test_read_table_merged_cells(write_workbook):
     top = [["kind", "size", None, "dose"], [None, "length", "mass"]]
-    rows = [["a", *X[0], 5], [None, *X[1]], [], ["b", *X[2], 7], [None, *X[3], 8]]
+    rows = [["a", *X[0], 5], [None, *X[1]], [], ["b", *X[2], 6], [None, *X[3], 8]]
     book = openpyxl.load_workbook(path := write_workbook(one=top + rows))
     for merged in "A1:A2", "B1:C1", "D1:D2", "A3:A5", "D3:D4", "A6:A7":
         book.active.merge_cells(merged)
     book.save(path)
     table = fl.read_table(path)
     assert table.feature_names == ["length", "mass", "dose"]
-    assert_array_equal(table, np.column_stack([X, [5, 5, 7, 8]]))
+    assert_array_equal(table, np.column_stack([X, [5, 5, 6, 8]]))
     assert table.frame["kind"][table.used].tolist() == list("aabb")
 
 
@@ -464,7 +477,7 @@ def test_read_table_size_limits(write_workbook, read_text, monkeypatch):
 
 
 def test_read_table_penguins_to_results():
-    with pytest.raises(ValueError, match=r"(?s)row 5: bill_length_mm is 'NA'.*row 273"):
+    with pytest.raises(ValueError, match=r"(?s)row 5: bill_length_mm is missing.*row 273"):
         fl.read_table(PENGUINS)
     assert fl.read_table(PENGUINS, missing="drop").X.shape == (342, 5)
     shipped = fl.datasets.penguins()
