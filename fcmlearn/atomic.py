@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
@@ -15,8 +15,10 @@ def protect_source(path: Path, source: Path) -> None:
 
 def protect_other_data(path: Path, is_earlier_output: Callable[[], bool]) -> None:
     """Raise if `path` has any content but an earlier output of the caller."""
-    if path.exists() and path.stat().st_size and not is_earlier_output():
-        raise ValueError(f"{path.name} holds other data. Choose another name, or delete it first.")
+    with suppress(Exception):  # a file that `is_earlier_output` cannot parse holds other data
+        if not path.exists() or not path.stat().st_size or is_earlier_output():
+            return
+    raise ValueError(f"{path.name} holds other data. Choose another name, or delete it first.")
 
 
 @contextmanager

@@ -41,9 +41,11 @@ def select_best_run(problem: Problem) -> tuple[Run, int]:
             if options.is_textbook or not checks.is_auto(options.n_init):
                 run = run_restarts(problem, clusters)
             else:
+                problem.reporter.is_searching = True
                 run = search(problem, clusters, build_coreset(data, problem.sample, problem.rng))
             lost_count = count_lost_clusters(data, _get_sample(problem), run)
-            lost_count = lost_count or int(_needs_revision(problem.clusters, run, rows))
+            if not lost_count and run.converged:  # a centroid may have left a small cluster
+                lost_count = int(_revise_run(problem, rows, run) is not run.clusters)
             if lost_count == 0:
                 return run, 0
             failures.append((run, lost_count))
@@ -53,7 +55,6 @@ def select_best_run(problem: Problem) -> tuple[Run, int]:
 def run_search(problem: Problem, clusters: Clusters, coreset: Data) -> Run:
     """Run from k-means++, and once more from better centroids if a search finds them."""
     initial = clusters.replace(V=kmeans_plus_plus(coreset, problem.rng, clusters.reach))
-    problem.reporter.is_searching = True
     run = run_once(problem, problem.data, initial)
     best = find_best_clusters(problem, problem.data, clusters, run)
     if best is not run.clusters:
@@ -65,7 +66,6 @@ def run_search(problem: Problem, clusters: Clusters, coreset: Data) -> Run:
 def run_coreset_search(problem: Problem, clusters: Clusters, coreset: Data) -> Run:
     """Search on a weighted sample, the coreset, so that only the last run reads all rows."""
     initial = clusters.replace(V=kmeans_plus_plus(coreset, problem.rng, clusters.reach))
-    problem.reporter.is_searching = True
     first = run_coarsely(problem, coreset, initial)
     best = find_best_clusters(problem, coreset, clusters, first)
     problem.reporter.is_searching = False
@@ -105,12 +105,14 @@ def find_best_clusters(problem: Problem, rows: Data, clusters: Clusters, best: R
     # A relocation moves only a centroid, and would leave other parameters inconsistent.
     if rows.c > 1 and not clusters.one_block and not find_per_cluster_arrays(best.clusters):
         best = relocate_centroids(rows, best, problem.rng, problem.reporter)
-    return problem.clusters._revise(best.clusters, rows.X, rows.weights)
+    return _revise_run(problem, rows, best)
 
 
-def _needs_revision(variant: Clusters, run: Run, rows: Data) -> bool:
-    """Whether `variant` would replace this result, as when a centroid has left a small cluster."""
-    return run.converged and variant._revise(run.clusters, rows.X, rows.weights) is not run.clusters
+def _revise_run(problem: Problem, rows: Data, run: Run) -> Clusters:
+    """Return `run.clusters`, or those that the variant prefers although their J is higher."""
+    # A sample holds only its own rows' evidence, whatever its weights sum to.
+    counts = rows.weights * (min(problem.original.n, 2_000) / rows.weights.sum())
+    return problem.clusters._revise(run.clusters, rows.X, counts)
 
 
 def _create_monitor(problem: Problem, stopping: Options) -> ConvergenceMonitor:

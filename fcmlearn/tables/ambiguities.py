@@ -20,7 +20,7 @@ ROW_NUMBER = re.compile(rf"(?i)#|{PERSON}|({ROW})[\W_]*(no|nr|num|number|names?)
 DATE = re.compile(r"(?i)(^|(?<!to)[\W_])(date|datum|fecha|timestamp)($|[\W_])|日期")
 KEY_SUFFIX = re.compile(r"(?i)(number|num|no|nr|code|key)\.?$")
 AXIS = re.compile(r"(?i)[xt]|(year|time|age|dose)s?([\W_].*)?")  # which may well count up
-NINES = [9, 99, 999, 9999, 99999, 999999, 9999999, 99.9, 99.99, 999.9, 999.99, 9999.9]
+NINES = [round(10**k - 10**-j, j) for k in range(2, 10) for j in range(4)]  # 99, 99.9, 99.99, ...
 # From about 2000 to 2030: a spreadsheet's day counts, yyyymmdd, and Unix time in s, ms, µs or ns.
 DATE_RANGES = [(36_500, 47_500), (19e6, 21e6), *((10**k, 2 * 10**k) for k in (9, 12, 15, 18))]
 
@@ -98,7 +98,7 @@ def check_missing_codes(X: pd.DataFrame, na_values: dict[str, list], include: li
     One code is asked about at a time, since -999 may be missing in a table where 99 is a mark.
     """
     low, high = X.min(), X.max()
-    for code in [-code for code in NINES] + NINES[1:]:  # 9 itself is an ordinary rating
+    for code in [-9, *(-code for code in NINES), *NINES]:  # 9 itself is an ordinary rating
         is_extreme = ((low if code < 0 else high) == code) & ~X.columns.isin(include)
         if names := list(X.columns[is_extreme]):
             codes = na_values | {name: [*na_values.get(name, []), code] for name in names}

@@ -59,7 +59,7 @@ def _find_header(rows: dict, head: pd.DataFrame, source: Source) -> tuple[list[s
     first_full = number_counts.idxmax()
 
     # R and a printed DataFrame give no name to the first column, which labels the rows.
-    has_index = not is_numeric[0] or (X.loc[first_full:, 0].diff().dropna() == 1).all()
+    has_index = not is_numeric[0] or (X.loc[first_full:, 0].diff().dropna() >= 1).all()
     if has_index and mode(grid.loc[first_full:, width - 1] != ""):  # not a trailing separator
         rows = {n: ["", *row] if 1 < len(row) == width - 1 else row for n, row in rows.items()}
 

@@ -105,7 +105,7 @@ def read_table(
     if not isinstance(na_values, dict):
         na_values = {} if na_values is None else dict.fromkeys(X, na_values)
     codes = {_find_columns([key], cells)[0]: _as_list(na_values[key]) for key in na_values}
-    X = X.mask(X.isin({name: pd.to_numeric(codes[name], errors="coerce") for name in codes}))
+    X = X.replace({name: pd.to_numeric(codes[name], errors="coerce") for name in codes}, np.nan)
     candidates = X.drop(include, errors="ignore").dropna(how="all")
     without_notes = rows[[name for name in rows if set_aside.get(name) != NOTES]]
     summary_rows, row_questions = ambiguities.classify_rows(without_notes, candidates)

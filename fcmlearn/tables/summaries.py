@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 SUMMARY_LABEL = re.compile(
-    r"(?i)\b((grand|sub)?totals?|sum|summe|[合总小]计|mean|average|平均.?|median|st\w*\W*dev\w*)\b"
+    r"(?i)\b((grand|sub)?totals?|sum|summe|[合总小]计|mean|average|avg|平均.?|median|st\w*\W*dev\w*)\b"
 )
 # Alone, one of these is more likely a person or a state.
 WEAK_LABEL = re.compile(r"(?i)\A(min|max|minimum|maximum|sd|std|count|标准差|最..)\W*$")
+FOOTER = slice(-5, None)  # room for rows such as Mean, SD, Min, Max and N
 TOLERANCE = 0.01  # relative, because printed sums, means and terms are all rounded
 
 
@@ -19,13 +20,16 @@ def find_summaries(labels: pd.DataFrame, X: pd.DataFrame) -> tuple[list[int], li
     for _, column in labels.items():
         strong, weak = ([*filter(x.search, column.unique())] for x in (SUMMARY_LABEL, WEAK_LABEL))
         is_match = column.isin(strong + weak if strong or len(weak) > 1 else []).to_numpy()
-        # Each subtotal follows a different group, unlike a category such as Total or Partial.
-        if column.shift()[is_match].is_unique or _flag_blocks(X, is_match)[is_match.argmax()]:
+        # Unlike a category such as Total or Partial, each summary follows a different group, or
+        # they end blocks of two rows or more, as far as the end of the table.
+        label, previous, earlier = (column.shift(k)[is_match] for k in range(3))
+        if previous.is_unique or (is_match[-1] and (label.ne(previous) & label.ne(earlier)).all()):
             is_labelled |= is_match
     is_confirmed = _flag_blocks(X, is_labelled)
     is_confirmed |= X.index.isin(_find_overall(X[is_labelled], X[~is_confirmed & ~is_labelled]))
-    is_footer = np.minimum.accumulate(is_labelled[::-1])[::-1]  # such as Mean, SD, Min and Max
-    is_confirmed[is_footer] = is_confirmed[is_footer].any()
+    # Unless groups have their own summaries, any row below the last one is a statistic too.
+    if is_confirmed[FOOTER].any() and not is_labelled[: FOOTER.start].any():
+        is_confirmed[np.flatnonzero(is_confirmed)[-1] :] = True
     return list(X.index[is_labelled & is_confirmed]), list(X.index[is_labelled ^ is_confirmed])
 
 
@@ -46,11 +50,17 @@ def _flag_blocks(X: pd.DataFrame, is_labelled: np.ndarray) -> np.ndarray:
 
 
 def _find_overall(rows: pd.DataFrame, points: pd.DataFrame) -> pd.Index:
-    """Return the rows that hold the means of all points, or their sums in half of the columns."""
+    """Return the rows that hold the means of the points, or their sums in half of the columns.
+
+    Besides the labelled `rows`, this tests the largest point, and each point of the footer, whose
+    means are those of the points above it.
+    """
     if len(points) > 3:  # with fewer, a match without a label may well be chance
-        rows = pd.concat([rows, points.loc[[points.index[-1], points.abs().sum(axis=1).idxmax()]]])
+        rows = pd.concat([rows, points[FOOTER], points.loc[[points.abs().sum(axis=1).idxmax()]]])
     sums = points.sum() - points.reindex(rows.index, fill_value=0)
     is_sum = (abs(rows - sums) < TOLERANCE * abs(sums)).sum(axis=1) >= rows.count(axis=1) / 2
-    tolerance = (points[:1000].quantile(0.75) - points[:1000].quantile(0.25)) / 20
-    is_mean = ~(abs(rows - points.mean()) > tolerance).any(axis=1)
-    return rows.index[is_sum | is_mean & (points.shape[1] > 1)]
+    sample = points[:1000]  # in a longer table, the footer hardly changes the means
+    means = (sample.cumsum() / sample.notna().cumsum())[2:].shift().reindex(rows.index)
+    tolerance = (sample.quantile(0.75) - sample.quantile(0.25)) / 50
+    is_mean = ~(abs(rows - np.where(means.isna(), points.mean(), means)) >= tolerance).any(axis=1)
+    return rows.index[is_sum | is_mean & (rows.count(axis=1) > 1)]

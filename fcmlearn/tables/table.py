@@ -193,15 +193,10 @@ def save(frame: pd.DataFrame, path: str | os.PathLike[str], decimal: str = ".") 
 
 def _is_earlier_output(file: Path, sep: str, frame: pd.DataFrame) -> bool:
     """Whether the file is one sheet that ends with memberships, or has the columns of `frame`."""
-    try:
-        if sep:
-            earlier = pd.read_csv(file, sep=sep, nrows=0)
-        else:
-            (earlier,) = pd.read_excel(file, sheet_name=None, nrows=0).values()
-        # A column after the memberships holds the user's own additions.
-        return str(earlier.columns[-1]).startswith("membership_") or list(earlier) == list(frame)
-    except Exception:  # several sheets, or not a table that `save` could have written
-        return False
+    sheets = {0: pd.read_csv(file, sep=sep, nrows=0)} if sep else pd.read_excel(file, None, nrows=0)
+    (earlier,) = sheets.values()
+    # A column after the memberships holds the user's own additions.
+    return str(earlier.columns[-1]).startswith("membership_") or list(earlier) == list(frame)
 
 
 def build_workbook(rows: list) -> openpyxl.Workbook:

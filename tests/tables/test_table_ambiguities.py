@@ -160,7 +160,7 @@ def test_read_table_asks_all_questions_at_once_and_repeats_earlier_answers(read_
     assert_array_equal(read_text(text, **yes), POINTS)
 
 
-@pytest.mark.parametrize("code", [-999, -99, -9, 99, 9999, -999.9])
+@pytest.mark.parametrize("code", [-999, -99, -9, 99, 9999, -999.9, 9999.99])
 def test_read_table_asks_about_missing_value_code(read_text, get_answers, code):
     text = add_rows({2: f"x,{code},3.3\n", 9: f"y,4.4,{code:.2f}\n"})
     yes, no = get_answers(text, f"In a, b, {code} may stand for a missing value")
@@ -283,3 +283,31 @@ def test_read_table_does_not_take_last_row_for_mean_because_of_outlier(read_text
 
 def test_read_table_asks_about_sorted_measurement_named_id(get_answers):
     get_answers(add_column("ID", np.repeat([12, 25, 50], 8)), "'ID' may hold identifiers")
+
+
+@pytest.mark.parametrize(
+    ("labels", "rows"),
+    [(("Mean", "SEM"), [27]), (("", ""), [26, 27]), (("Moyenne", "SD"), [26, 27])],
+)
+def test_read_table_asks_about_statistic_below_mean(read_text, get_answers, labels, rows):
+    text = add_rows(
+        {24: format_row(labels[0], POINTS.mean()) + format_row(labels[1], POINTS.sem())}
+    )
+    yes, _ = get_answers(text, "may summarise")
+    assert yes == {"skip_rows": rows}
+    assert_array_equal(read_text(text, **yes), POINTS)
+
+
+def test_read_table_does_not_skip_point_named_max_above_total(read_text, get_answers):
+    text = add_rows({24: format_row("Total", POINTS.sum())}).replace("s24", "Max")
+    _, no = get_answers(text, r"Row 25 \(Max\) may summarise")
+    assert_array_equal(read_text(text, **no, skip_rows=[26]), POINTS)
+
+
+def test_read_table_asks_about_coarsely_rounded_means_of_replicates(read_text, get_answers):
+    text = "replicate,a,b\n"
+    for _, group in POINTS.groupby(POINTS.index // 3):
+        text += group.set_axis(["first", "second", "third"]).to_csv(header=False)
+        text += format_row("Mean", group.mean().round())
+    yes, _ = get_answers(text, r"\(Mean\) may summarise")
+    assert_array_equal(read_text(text, **yes), POINTS)

@@ -71,6 +71,8 @@ FORMS = {
     "units": re.sub(r"(\d),([ab])", r"\1 kg,\2", CLEAN),
     "currency": re.sub(r",(\d)", r",$\1", CLEAN),
     "R's row names": 'length mass kind\n"1" 1.5 20 a\n2 2.25 1300.5 b\n3 -3 7 a\n4 4.5 8.25 b',
+    "R's row names after filtering": "length mass kind\n"
+    + "".join(f"{n} {row}\n" for n, row in zip("1257", SPACES.splitlines()[1:], strict=True)),
     "pandas' index": f",{HEADER}\n" + "".join(f"{i},{r}\n" for i, r in enumerate(BODY.split())),
 }
 

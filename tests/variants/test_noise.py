@@ -149,6 +149,17 @@ def test_group_of_outliers_takes_no_centroid_from_two_close_clusters(make_blobs,
     assert (result.labels[-25:] == -1).all()
 
 
+@pytest.mark.parametrize("scale", [1e-3, 1, 1000])
+def test_single_outlier_is_no_peak_at_any_scale_of_weights(scale):
+    rng, centres = np.random.default_rng(0), [(0, 0), (3.5, 0), (0, 3.5)]
+    X = np.vstack(
+        [rng.normal(size=(90, 2)) + np.repeat(centres, 30, 0), rng.uniform(-30, 30, (8, 2))]
+    )
+    weights = scale * np.append(1e-3, np.ones(97))
+    V = noise_clustering(X, 3, weights=weights).centroids
+    assert fl.squared_distances(centres, V).min(axis=1).max() < 1
+
+
 @pytest.mark.parametrize("c", [2, 4])
 def test_noise_clustering_keeps_m_if_c_is_not_number_of_blobs(c):
     result = noise_clustering(make_unequal_blobs([300, 300, 300])[0], c)
