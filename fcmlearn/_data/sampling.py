@@ -8,12 +8,12 @@ from fcmlearn import checks
 from fcmlearn._data.blocks import Data
 from fcmlearn.checks import Array
 
-LARGE_ROW_COUNT = 10_000
+MIN_SAMPLE_SIZE, LARGE_ROW_COUNT = 2_000, 10_000
 
 
 def draw_sample(data: Data) -> Data:
     """Draw a bounded number of rows by weight, and reweight them to the same total."""
-    size = max(2_000, 20 * data.c, min(100 * data.c, LARGE_ROW_COUNT))
+    size = max(MIN_SAMPLE_SIZE, 20 * data.c, min(100 * data.c, LARGE_ROW_COUNT))
     if data.n <= size and not checks.is_lazy(data.X):
         return Data(data.X, data.explicit_weights, data.c)
     rng = np.random.default_rng(0)

@@ -8,7 +8,7 @@ import numpy as np
 
 from fcmlearn import checks
 from fcmlearn._data.blocks import Data
-from fcmlearn._data.sampling import LARGE_ROW_COUNT
+from fcmlearn._data.sampling import LARGE_ROW_COUNT, MIN_SAMPLE_SIZE
 from fcmlearn._solver.acceleration import AndersonUpdate
 from fcmlearn._solver.collapse import count_lost_clusters
 from fcmlearn._solver.convergence import ConvergenceMonitor
@@ -111,7 +111,7 @@ def find_best_clusters(problem: Problem, rows: Data, clusters: Clusters, best: R
 def _revise_run(problem: Problem, rows: Data, run: Run) -> Clusters:
     """Return `run.clusters`, or those that the variant prefers although their J is higher."""
     # A sample holds only its own rows' evidence, whatever its weights sum to.
-    counts = rows.weights * (min(problem.original.n, 2_000) / rows.weights.sum())
+    counts = rows.weights * (min(problem.original.n, MIN_SAMPLE_SIZE) / rows.weights.sum())
     return problem.clusters._revise(run.clusters, rows.X, counts)
 
 

@@ -115,6 +115,7 @@ def _score_separator(lines: list[str], sep: str) -> tuple:
     above = rows[: next(rows.index(row) for row in data if len(row) == width)] or [[]]
     # A comma in the header shows that those in the numbers are separators.
     fits_header = len(above[-1]) == width and (sep in "\t;|," or "," not in "".join(above[-1]))
+    # Only numbers between semicolons outweigh a title that seems to fit the decimal commas.
     return sep in ";|" and not text_count, fits_header, max(map(len, data)) == width, -text_count
 
 

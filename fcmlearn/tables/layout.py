@@ -31,7 +31,7 @@ def build_cells(source: Source, as_typed: bool = False) -> tuple[pd.DataFrame, l
     is_filled = is_filled[(cells[0] != "#") | is_filled.iloc[:, 1:].any(axis=1)]  # no comments
     if (is_too_long := is_filled.iloc[:, len(names) :].any(axis=1)).any():
         remedy = "Look for a stray separator, a decimal comma or a second table, or pass header=."
-        raise InputError(f"Row {is_too_long.idxmax()} has more cells than the table. {remedy}")
+        raise InputError(f"Row {is_too_long.idxmax()} has more cells than expected. {remedy}")
     while not names[-1] and not is_filled[len(names) - 1].any():  # after a trailing separator
         names = names[:-1]
     source.names, is_empty = names, ~is_filled.any(axis=1)
@@ -64,10 +64,10 @@ def _find_header(rows: dict, head: pd.DataFrame, source: Source) -> tuple[list[s
         rows = {n: ["", *row] if 1 < len(row) == width - 1 else row for n, row in rows.items()}
 
     # A title has one cell or, with spaces, another number of words than the table has columns.
-    is_misfit = [len(row) != width if has_spaces else not any(row[1:]) for row in rows.values()]
-    is_heading = has_text.any(axis=1) & (number_counts == 0)
-    is_title, has_names = is_heading & np.array(is_misfit), (has_text & is_numeric).any(axis=1)
-    is_header = is_heading & has_names & (~is_title | all(is_misfit)) & (grid.index < first_full)
+    is_title_like = [len(x) != width if has_spaces else not any(x[1:]) for x in rows.values()]
+    is_textual = has_text.any(axis=1) & (number_counts == 0)
+    is_title, has_names = is_textual & np.array(is_title_like), (has_text & is_numeric).any(axis=1)
+    is_header = is_textual & has_names & (~is_title | all(is_title_like)) & (X.index < first_full)
     if (header := source.header) is None and (candidates := list(grid.index[is_header])):
         # Prefer the fullest row, then one below an empty row, then the first, as units may follow.
         # With one column or with spaces, any title can pass for a header, so there prefer the last.

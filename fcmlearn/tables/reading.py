@@ -113,8 +113,8 @@ def read_table(
     questions = second_table or row_questions | questions  # a second table distorts other checks
     ambiguities.raise_questions(questions, skip_rows + leave_out, include)
     ambiguities.check_missing_codes(candidates.drop(summary_rows), codes, include)
-    if summary_rows:
-        source.notes.append(f"skipped as totals or means: row {format_items(summary_rows)}")
+    skipped = {"totals or means": summary_rows, "asked": skip_rows}
+    source.notes += [f"skipped as {key}: row {format_items(x)}" for key, x in skipped.items() if x]
     X = _handle_missing(X.drop(summary_rows), cells, missing, source.notes)
 
     texts = [cells.loc[X.index, name] for name in set_aside if set_aside[name] == "text"]

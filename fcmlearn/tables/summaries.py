@@ -61,6 +61,7 @@ def _find_overall(rows: pd.DataFrame, points: pd.DataFrame) -> pd.Index:
     is_sum = (abs(rows - sums) < TOLERANCE * abs(sums)).sum(axis=1) >= rows.count(axis=1) / 2
     sample = points[:1000]  # in a longer table, the footer hardly changes the means
     means = (sample.cumsum() / sample.notna().cumsum())[2:].shift().reindex(rows.index)
+    # Unlike the range, the interquartile range is not inflated by an outlier or a code like -999.
     tolerance = (sample.quantile(0.75) - sample.quantile(0.25)) / 50
     is_mean = ~(abs(rows - np.where(means.isna(), points.mean(), means)) >= tolerance).any(axis=1)
     return rows.index[is_sum | is_mean & (rows.count(axis=1) > 1)]

@@ -26,7 +26,7 @@ def flag_peaks(clusters: Clusters, X: Array, counts: Array) -> Any:
     lines = (V[squared_distances(V, V).argsort(axis=1)[:, 1]] - V)[labels]
     lengths = np.linalg.norm(lines, axis=1)
     positions = np.vecdot(X - V[labels], lines) / lengths**2
-    # Spread each discrete value over its cell, or the gaps of the grid would count as valleys.
+    # Spread each discrete value over its cell, or the density would fall to 0 between values.
     widths = (2 * estimate_cell_radius(X, counts, V, labels) / lengths).clip(1e-9)
     inside, outside = (((positions - edge) / widths + 1 / 2).clip(0, 1) for edge in (-1 / 4, 1 / 4))
     terms = is_member * ((inside - outside) / 2 - outside)

@@ -123,6 +123,7 @@ def test_read_table_asks_if_only_label_or_arithmetic_marks_summary(
     yes, no = get_answers(add_rows(extra), f"Row {rows[0]} .* may summarise")
     assert yes == {"skip_rows": rows}
     assert_array_equal(read_text(add_rows(extra), **yes), POINTS)
+    assert f"skipped as asked: row {rows[0]}" in repr(read_text(add_rows(extra), **yes))
     assert len(read_text(add_rows(extra), **no)) == 24 + len(rows)
 
 
